@@ -114,7 +114,8 @@ static void put_footer(struct seq_file *out)
 		seq_printf(out,
 			   "%llu calls were missed; see the file probes.\n",
 			   missed);
-	if (no_series)
+	if (no_series && READ_ONCE(devlat_store.live_series) >=
+				 devlat_store.status.series_limit)
 		seq_printf(
 			out,
 			"All %llu series are in use; load devlat with a higher max_series.\n",

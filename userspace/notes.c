@@ -114,6 +114,8 @@ const char *notes_explain_miss(const struct snapshot *snapshot,
 
 	if (miss == DEVLAT_MISS_SKIPPED && !strcmp(snapshot->engine, "kmod"))
 		return "The kernel did not run the probe; raise the module parameter max_calls.";
+	if (miss == DEVLAT_MISS_NO_SERIES && !strcmp(snapshot->engine, "kmod"))
+		return "The series limit is reached ('devlat start --max-series N'), or many were new at once.";
 	return causes[miss];
 }
 
