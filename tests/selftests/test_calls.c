@@ -193,6 +193,7 @@ static s64 buckets_total(struct json_object *one)
 
 CASE(snapshots_among_writers_are_whole)
 {
+	bool voluntary = set_preemption("voluntary");
 	struct background *writers = fx_begin("writers", NULL,
 					      "map_storm 4 -1");
 	s64 before = 0, calls;
@@ -212,7 +213,7 @@ CASE(snapshots_among_writers_are_whole)
 	calls = fx_end(writers).out[STORM_CALLS];
 	snapshot();
 	/* A kernel that preempts skips some of BPF's programs. */
-	if (engine == BPF)
+	if (engine == BPF && !voluntary)
 		calls -= missed("dma.map");
 	EXPECT_TRUE(has("fx0", "dma.map", calls, calls * 64));
 }

@@ -7,7 +7,7 @@
 static const char *lacks(void)
 {
 	if (!exists(ONLINE(2)) ||
-	    !contains(read_file("/proc/cmdline"), "maxcpus=2"))
+	    !strstr(read_file("/proc/cmdline"), "maxcpus=2"))
 		return "it needs maxcpus=2 on a machine with more";
 	return NULL;
 }

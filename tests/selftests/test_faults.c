@@ -58,6 +58,13 @@ static int loader_allocations(int self)
 	return INT_MAX - disarm(self);
 }
 
+static bool summary_counts(const char *op_pattern, int calls)
+{
+	return lines_matching(read_file(DEBUGFS "summary"),
+			      text_of("^fx0 +%s +- +ok +%d ", op_pattern,
+				      calls)) == 1;
+}
+
 BARE_CASE(loading)
 {
 	int self = open(FAIL_NTH, O_RDWR), refused = 0, left = 0;
@@ -82,8 +89,7 @@ BARE_CASE(loading)
 		/* Whatever it had to do without, it is never silently wrong. */
 		fx("alloc 4096");
 		if (exists(DEBUGFS "summary") && exists(DEBUGFS "probes"))
-			ASSERT_TRUE(lines_matching(read_file(DEBUGFS "summary"),
-						   "^fx0 +dma\\.alloc +1 ") ||
+			EXPECT_TRUE(summary_counts("dma\\.alloc", 1) ||
 				    contains(read_file(DEBUGFS "probes"),
 					     "refused dma_alloc_attrs"));
 		ASSERT_EQ(0, module_unload("devlat"));
@@ -172,8 +178,7 @@ BARE_CASE(the_driver_api)
 	EXPECT_GE(fail_each_of("get", "0 -1 0 0"), 2);
 	EXPECT_GE(fail_each_of("linear", "0 10 4"), 2);
 	fx("record 0 1000 0 0 3");
-	EXPECT_EQ(1, lines_matching(read_file(DEBUGFS "summary"),
-				    "^fx0 +fx\\.get[0-9]+ +3 "));
+	EXPECT_TRUE(summary_counts("fx\\.get[0-9]+", 3));
 }
 
 TEST_HARNESS_MAIN
