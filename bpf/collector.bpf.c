@@ -13,6 +13,9 @@ static bool devlat_publish(struct devlat_slot *slot);
 
 #define CLOCK_MONOTONIC 1
 
+/* PREEMPT_RT refuses a program in which the verifier can reach a bpf_timer. */
+const volatile bool realtime SEC(".rodata.realtime");
+
 struct refresh_timer {
 	struct bpf_timer timer;
 };
@@ -85,7 +88,18 @@ static int start_timer(void)
 SEC("syscall")
 int command(const u32 *which)
 {
-	if (*which == DEVLAT_START_TIMER)
+	if (!realtime && *which == DEVLAT_START_TIMER)
 		return start_timer();
 	return devlat_run(*which);
+}
+
+/* Takes the timer's place on PREEMPT_RT, where this runs in a thread. */
+SEC("?fentry/run_timer_softirq")
+int ride_timers(void *ctx)
+{
+	u64 last_ns = READ_ONCE(devlat_store.now_ns);
+
+	if (devlat_now() >= last_ns + DEVLAT_REFRESH_NS)
+		devlat_run(DEVLAT_COLLECT);
+	return 0;
 }

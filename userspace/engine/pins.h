@@ -8,7 +8,7 @@
 /* Each is pinned last, so a start that was killed has neither. */
 #define PIN_BPF_READY	 "command"
 #define PIN_MIRROR_READY "mirror"
-/* Begins the name of each link of a hook. */
+/* Begins the name of each link of the BPF engine. */
 #define PIN_LINK "link-"
 
 /* Keeps other starts and stops out until the descriptor is closed. */

@@ -10,6 +10,7 @@
 #include "fail.h"
 #include "object.h"
 #include "pins.h"
+#include "refresh.h"
 #include "store.h"
 
 #define COMMAND_PAUSE_US 1000
@@ -145,7 +146,7 @@ static int initialise(struct bpf_object *object, u32 series_limit)
 	store.saved->detached = true;
 
 	err = store_command(&store, DEVLAT_COLLECT) ?:
-		      store_command(&store, DEVLAT_START_TIMER);
+		      refresh_start(object, &store);
 	if (!err && pin_add(store.command, PIN_BPF_READY))
 		err = fail("cannot pin the BPF engine: %m");
 	store_close(&store);
@@ -160,7 +161,8 @@ int store_create(u32 series_limit)
 
 	if (!object)
 		return -1;
-	err = object_load(object)	      ?:
+	err = refresh_prepare(object)	      ?:
+		      object_load(object)     ?:
 		      object_pin_maps(object) ?:
 		      fill_names(object)      ?:
 		      create_plan()	      ?:
