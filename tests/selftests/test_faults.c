@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Fails each allocation in turn. The guest's KASAN, lockdep and kmemleak judge
- * what the error paths do.
+ * what the error paths do. A vmalloc() fails with the slab object that
+ * describes it.
  */
 #include <fcntl.h>
 #include <glob.h>
@@ -12,23 +13,21 @@
 #define CASE_SECONDS 3000
 #include "lib/harness.h"
 
-#define FAIL_NTH   "/proc/thread-self/fail-nth"
-#define FAIL_SLAB  "/sys/kernel/debug/failslab/"
-#define FAIL_PAGES "/sys/kernel/debug/fail_page_alloc/"
+#define FAIL_NTH  "/proc/thread-self/fail-nth"
+#define FAIL_SLAB "/sys/kernel/debug/failslab/"
 
 /* The least that has a table, a kretprobe and a tracepoint. */
 #define SMALL "max_series=1 max_calls=1 ops=dma.alloc,gpu.job_run"
 
 static const char *lacks(void)
 {
-	if (!exists(FAIL_SLAB) || !exists(FAIL_PAGES))
+	if (!exists(FAIL_SLAB))
 		return "it needs fault injection";
 	write_file(FAIL_SLAB "ignore-gfp-wait", "N");
 	write_file(FAIL_SLAB "verbose", "0");
-	write_file(FAIL_PAGES "ignore-gfp-wait", "N");
-	write_file(FAIL_PAGES "ignore-gfp-highmem", "N");
-	write_file(FAIL_PAGES "min-order", "0");
-	write_file(FAIL_PAGES "verbose", "0");
+	write_file(FAIL_SLAB "cache-filter",
+		   strstr(read_file("/proc/cmdline"), "slub_debug=A") ? "Y" :
+									"N");
 	return NULL;
 }
 
@@ -76,6 +75,8 @@ BARE_CASE(loading)
 	for (nth = first; !left; nth++) {
 		int err;
 
+		if (nth % 25 == 0)
+			TH_LOG("allocation %d", nth - first);
 		arm(self, nth);
 		err = module_load("devlat", SMALL);
 		left = disarm(self);

@@ -49,6 +49,8 @@ install_modules() {
 		"$stock"/modules.builtin{,.modinfo}
 	rm -rf "$tree/extra"
 	install -D -m 644 -t "$tree/extra" "${made[@]}"
+	# Loading copies the whole file, and most of it is DWARF.
+	llvm-strip -g "$tree"/extra/*.ko
 
 	# depmod takes seconds, and its result seldom changes.
 	depends=$(modinfo "$tree"/extra/*.ko | grep -E '^(filename|depends):')

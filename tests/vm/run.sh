@@ -126,6 +126,9 @@ fail() {
 judge() {
 	local line status
 
+	# A vmalloc() that fault injection made fail dumps its stack.
+	[[ $KERNEL == debug ]] &&
+		sed -i '/vmalloc error:/,/Call Trace:/s/Call Trace:/Stack:/' kernel.log
 	line=$(grep -anE -m1 -f "$vm/splats" kernel.log | cut -d: -f1) &&
 		fail "the guest's kernel reported a problem" "$line"
 	(($1 == 124)) && fail "the guest ran out of time (TIMEOUT=$TIMEOUT)"
