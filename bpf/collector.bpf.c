@@ -13,9 +13,6 @@ static bool devlat_publish(struct devlat_slot *slot);
 
 #define CLOCK_MONOTONIC 1
 
-/* PREEMPT_RT refuses a program in which the verifier can reach a bpf_timer. */
-const volatile bool realtime SEC(".rodata.realtime");
-
 struct refresh_timer {
 	struct bpf_timer timer;
 };
@@ -88,12 +85,18 @@ static int start_timer(void)
 SEC("syscall")
 int command(const u32 *which)
 {
-	if (!realtime && *which == DEVLAT_START_TIMER)
+	if (*which == DEVLAT_START_TIMER)
 		return start_timer();
 	return devlat_run(*which);
 }
 
-/* Takes the timer's place on PREEMPT_RT, where this runs in a thread. */
+/* On PREEMPT_RT, which refuses a bpf_timer, these two take its place. */
+SEC("?syscall")
+int command_rt(const u32 *which)
+{
+	return devlat_run(*which);
+}
+
 SEC("?fentry/run_timer_softirq")
 int ride_timers(void *ctx)
 {

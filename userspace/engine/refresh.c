@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A bpf_timer runs the collector. PREEMPT_RT has none, since its helpers take
- * sleeping locks there, so the collector joins the kernel's own timers instead.
+ * sleeping locks there, so the collector joins the kernel's own timers instead,
+ * which run in a thread.
  */
 #include <string.h>
 #include <sys/utsname.h>
@@ -13,32 +14,37 @@
 #include "pins.h"
 #include "refresh.h"
 
-static struct bpf_program *rider_of(struct bpf_object *collector)
+#define PROGRAM(name) bpf_object__find_program_by_name(collector, name)
+
+static bool realtime(void)
 {
-	return bpf_object__find_program_by_name(collector, "ride_timers");
+	struct utsname kernel;
+
+	return !uname(&kernel) && strstr(kernel.version, "PREEMPT_RT");
 }
 
-int refresh_prepare(struct bpf_object *collector)
+void refresh_prepare(struct bpf_object *collector)
 {
-	struct bpf_map *constant =
-		bpf_object__find_map_by_name(collector, ".rodata.realtime");
-	struct utsname kernel;
-	bool realtime = !uname(&kernel) && strstr(kernel.version, "PREEMPT_RT");
+	if (!realtime())
+		return;
+	bpf_program__set_autoload(PROGRAM("command"), false);
+	bpf_program__set_autoload(PROGRAM("command_rt"), true);
+	bpf_program__set_autoload(PROGRAM("ride_timers"), true);
+}
 
-	bpf_program__set_autoload(rider_of(collector), realtime);
-	if (bpf_map__set_initial_value(constant, &realtime, sizeof(realtime)))
-		return fail("cannot set up the BPF collector: %m");
-	return 0;
+int refresh_command_fd(struct bpf_object *collector)
+{
+	return bpf_program__fd(PROGRAM(realtime() ? "command_rt" : "command"));
 }
 
 int refresh_start(struct bpf_object *collector, const struct store *store)
 {
-	struct bpf_program *rider = rider_of(collector);
 	int link, err = 0;
 
-	if (!bpf_program__autoload(rider))
+	if (!realtime())
 		return store_command(store, DEVLAT_START_TIMER);
-	link = bpf_raw_tracepoint_open(NULL, bpf_program__fd(rider));
+	link = bpf_raw_tracepoint_open(NULL,
+				       bpf_program__fd(PROGRAM("ride_timers")));
 	if (link < 0)
 		return fail(
 			"on PREEMPT_RT the BPF engine needs fentry (%m); use the module");

@@ -7,8 +7,9 @@
 
 #include "store.h"
 
-/* Before the collector is loaded, and after. */
-int refresh_prepare(struct bpf_object *collector);
+/* Picks the collector's programs for this kernel, before it is loaded. */
+void refresh_prepare(struct bpf_object *collector);
+int refresh_command_fd(struct bpf_object *collector);
 int refresh_start(struct bpf_object *collector, const struct store *store);
 
 #endif /* DEVLAT_ENGINE_REFRESH_H */

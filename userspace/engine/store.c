@@ -122,10 +122,7 @@ static int create_plan(void)
 
 static int initialise(struct bpf_object *object, u32 series_limit)
 {
-	struct store store = {
-		.command = dup(bpf_program__fd(
-			bpf_object__find_program_by_name(object, "command"))),
-	};
+	struct store store = { .command = dup(refresh_command_fd(object)) };
 	struct devlat_state *state;
 	int err;
 
@@ -161,8 +158,8 @@ int store_create(u32 series_limit)
 
 	if (!object)
 		return -1;
-	err = refresh_prepare(object)	      ?:
-		      object_load(object)     ?:
+	refresh_prepare(object);
+	err = object_load(object)	      ?:
 		      object_pin_maps(object) ?:
 		      fill_names(object)      ?:
 		      create_plan()	      ?:
