@@ -7,10 +7,11 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <limits.h>
+#include <sys/syscall.h>
 
 #include <devlat/report.h>
 
-#define CASE_SECONDS 3000
+#define CASE_SECONDS 1500
 #include "lib/harness.h"
 
 #define FAIL_NTH  "/proc/thread-self/fail-nth"
@@ -49,11 +50,17 @@ static int disarm(int fd)
 	return (int)strtol(left, NULL, 10);
 }
 
-/* How many allocations the kernel's loader makes before devlat's code runs. */
-static int loader_allocations(int self)
+/* The file stays open: a fault in closing one would break the guest's 9p. */
+static int load(int module, const char *parameters)
+{
+	return syscall(SYS_finit_module, module, parameters, 0) ? -errno : 0;
+}
+
+/* How many allocations the kernel's loader makes before it reads the settings. */
+static int loader_allocations(int self, int module)
 {
 	arm(self, INT_MAX);
-	MUST(module_load("devlat", "max_series=0") == -EINVAL);
+	MUST(load(module, "max_series=0") == -EINVAL);
 	return INT_MAX - disarm(self);
 }
 
@@ -67,18 +74,18 @@ static bool summary_counts(const char *op_pattern, int calls)
 BARE_CASE(loading)
 {
 	int self = open(FAIL_NTH, O_RDWR), refused = 0, left = 0;
+	int module = open(text_of("%s/devlat.ko", getenv("DEVLAT_MODULES")),
+			  O_RDONLY);
 	int first, nth;
 
 	/* The first time, it also reads the file. */
-	loader_allocations(self);
-	first = loader_allocations(self);
+	loader_allocations(self, module);
+	first = loader_allocations(self, module);
 	for (nth = first; !left; nth++) {
 		int err;
 
-		if (nth % 25 == 0)
-			TH_LOG("allocation %d", nth - first);
 		arm(self, nth);
-		err = module_load("devlat", SMALL);
+		err = load(module, SMALL);
 		left = disarm(self);
 		refused += !!err;
 		ASSERT_EQ(!err, module_loaded("devlat"));
