@@ -19,7 +19,7 @@ boot() {
 	each=$(sed -n 's/^timeout=//p' tests/selftests/settings)
 	KERNEL=$kernel CPUS=${2#-} APPEND="${APPEND-} ${3#-}" \
 		TIMEOUT=${TIMEOUT:-$((each * ($# - 3) + 180))} \
-		record "$kernel$foreign$1" 1 tests/vm/run.sh \
+		record "$kernel$foreign${pass-}$1" 1 tests/vm/run.sh \
 		"DEVLAT_ENGINE=${DEVLAT_ENGINE-} $(runner "${@:4}")"
 }
 
@@ -42,6 +42,21 @@ run_boots() {
 		done
 		boot "-$name" "$cpus" "$args" "${some[@]}"
 	done 3< <(table boots)
+}
+
+# kmemleak slows the verifier most of all, and cannot see a leak of the BPF
+# engine's, whose objects the kernel lists. So that engine boots without it.
+run_debug_boots() {
+	local program all=("${programs[@]}") programs=()
+
+	for program in "${all[@]}"; do
+		grep -qE '^(BPF_)?CASE\(' "tests/selftests/$program.c" &&
+			programs+=("$program")
+	done
+	[[ ${DEVLAT_ENGINE-} == kmod ]] ||
+		pass=-bpf DEVLAT_ENGINE=bpf APPEND="${APPEND-} kmemleak=off" run_boots
+	programs=("${all[@]}")
+	[[ ${DEVLAT_ENGINE-} == bpf ]] || DEVLAT_ENGINE=kmod run_boots
 }
 
 # The guest has all that the tests need, so a skip hides a fault.
@@ -71,7 +86,11 @@ done
 [[ ${TESTS-} ]] || record files 0 tests/install/files.sh
 [[ ${TESTS-} ]] || record signatures 0 env -u MAKEFLAGS make -s test-signatures
 for kernel in "${kernels[@]}"; do
-	run_boots
+	if [[ $kernel == debug ]]; then
+		run_debug_boots
+	else
+		run_boots
+	fi
 done
 [[ ${TESTS-} ]] || KERNEL=$kernel MINUTES=0 record torture 0 tests/torture/run.sh
 fail_unexpected_skips

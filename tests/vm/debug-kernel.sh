@@ -10,9 +10,14 @@
 config=$top/tests/vm/debug.config
 entry=$cache/kernel-debug
 
+# Emulation spends most of its time in the checkers, so KASAN leaves them alone.
+spared=(KASAN_SANITIZE_{lockdep,kmemleak,debugobjects,smp_processor_id}.o=n
+	KASAN_SANITIZE_{trace_preemptirq,context_tracking,verifier}.o=n
+	KASAN_SANITIZE_{unwind_frame,stacktrace,extable,rbtree}.o=n)
+
 kbuild() {
 	env -i PATH="$PATH" make -s -j "$(nproc)" -C "$tree" \
-		O="$entry/headers" "$@"
+		O="$entry/headers" "${spared[@]}" "$@"
 }
 
 configure() {

@@ -77,9 +77,10 @@ else
 	setsid -wc bash --norc <>"/dev/${serial}1" >&0 2>&0 || true
 fi
 
-# kmemleak reports what two scans find unchanged, once it is 5 s old.
+# kmemleak reports what two scans find unchanged, once it is 5 s old. If it has
+# given up, the first write fails.
 leaks=/sys/kernel/debug/kmemleak
-if [[ -e $leaks ]]; then
+if [[ -e $leaks && $(</proc/cmdline) != *kmemleak=off* ]]; then
 	echo scan >$leaks
 	bb sleep 5
 	echo scan >$leaks
