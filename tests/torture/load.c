@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -177,39 +176,23 @@ void load_end(void)
 	}
 }
 
-/* A removed device has the name until its successor is seen, and may be evicted. */
-static s64 count_live(struct json_object *all, const struct worker *worker)
-{
-	s64 total = 0;
-
-	for (int i = 0; i < length(all, "series"); i++) {
-		struct json_object *one = item(all, "series", i);
-
-		if (!strcmp(str(one, "device"), worker->device) &&
-		    !strcmp(str(one, "op"), worker->op) &&
-		    !flag(one, "removed"))
-			total += num(one, "count");
-	}
-	return total;
-}
-
 void load_check(void)
 {
 	s64 recorded[WORKERS] = {}, lost[WORKERS] = {};
-	struct json_object *all = snapshot();
 
+	snapshot();
 	for (size_t i = 0; i < WORKERS && workers[i].op; i++) {
-		recorded[i] = count_live(all, &workers[i]);
+		recorded[i] = count_live(workers[i].device, workers[i].op);
 		lost[i] = missed(workers[i].op);
 	}
 	begin(STEADY_ROUNDS);
 	load_end();
 
-	all = snapshot();
+	snapshot();
 	for (size_t i = 0; i < WORKERS && workers[i].op; i++) {
 		const char *op = workers[i].op;
 
-		recorded[i] = count_live(all, &workers[i]) - recorded[i];
+		recorded[i] = count_live(workers[i].device, op) - recorded[i];
 		lost[i] = missed(op) - lost[i];
 		if (!adds_up(op, shared->calls[i], recorded[i], lost[i]) ||
 		    recorded[i] <= 0 || inflight_count(op))

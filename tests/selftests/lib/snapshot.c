@@ -132,17 +132,29 @@ s64 count(const char *device, const char *name)
 	return one ? num(one, "count") : 0;
 }
 
-s64 count_op(const char *device, const char *op)
+static s64 sum_counts(const char *device, const char *op, bool only_live)
 {
 	s64 total = 0;
 
 	for (int i = 0; i < length(last, "series"); i++) {
 		struct json_object *one = item(last, "series", i);
 
+		if (only_live && flag(one, "removed"))
+			continue;
 		if (is(one, "op", op) && (!device || is(one, "device", device)))
 			total += num(one, "count");
 	}
 	return total;
+}
+
+s64 count_op(const char *device, const char *op)
+{
+	return sum_counts(device, op, false);
+}
+
+s64 count_live(const char *device, const char *op)
+{
+	return sum_counts(device, op, true);
 }
 
 s64 sum_ns(const char *device, const char *name)

@@ -30,6 +30,8 @@ struct json_object *series(const char *device, const char *name);
 s64 count(const char *device, const char *name);
 /* Over all details and results, and over all devices if @device is NULL. */
 s64 count_op(const char *device, const char *op);
+/* Without removed devices, whose series may be evicted at any time. */
+s64 count_live(const char *device, const char *op);
 s64 sum_ns(const char *device, const char *name);
 s64 bucket(struct json_object *one, int index);
 
