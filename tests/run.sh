@@ -13,14 +13,18 @@ table() {
 
 # boot LABEL CPUS ARGUMENTS PROGRAM...
 boot() {
-	local each
+	local each setup=''
 
 	(($# > 3)) || return 0
 	each=$(sed -n 's/^timeout=//p' tests/selftests/settings)
+	if [[ $kernel == debug ]]; then
+		each=$((3 * each))
+		setup="echo timeout=$each >build/selftests/devlat/settings;"
+	fi
 	KERNEL=$kernel CPUS=${2#-} APPEND="${APPEND-} ${3#-}" \
 		TIMEOUT=${TIMEOUT:-$((each * ($# - 3) + 180))} \
 		record "$kernel$foreign${pass-}$1" 1 tests/vm/run.sh \
-		"DEVLAT_ENGINE=${DEVLAT_ENGINE-} $(runner "${@:4}")"
+		"$setup DEVLAT_ENGINE=${DEVLAT_ENGINE-} $(runner "${@:4}")"
 }
 
 run_boots() {
@@ -44,8 +48,7 @@ run_boots() {
 	done 3< <(table boots)
 }
 
-# kmemleak slows the verifier most of all, and cannot see a leak of the BPF
-# engine's, whose objects the kernel lists. So that engine boots without it.
+# Only the module's boots have kmemleak; see tests/vm/run.sh.
 run_debug_boots() {
 	local program all=("${programs[@]}") programs=()
 
@@ -53,8 +56,7 @@ run_debug_boots() {
 		grep -qE '^(BPF_)?CASE\(' "tests/selftests/$program.c" &&
 			programs+=("$program")
 	done
-	[[ ${DEVLAT_ENGINE-} == kmod ]] ||
-		pass=-bpf DEVLAT_ENGINE=bpf APPEND="${APPEND-} kmemleak=off" run_boots
+	[[ ${DEVLAT_ENGINE-} == kmod ]] || pass=-bpf DEVLAT_ENGINE=bpf run_boots
 	programs=("${all[@]}")
 	[[ ${DEVLAT_ENGINE-} == bpf ]] || DEVLAT_ENGINE=kmod run_boots
 }

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# Tortures each engine in one guest, for MINUTES each; 0 is one brief cycle.
+# Tortures each engine in its own guest, for MINUTES each; 0 is one brief cycle.
 
 . "$(dirname "$0")/../vm/lib.sh"
 
@@ -9,8 +9,7 @@
 [[ ${SEED-} =~ ^[0-9]*$ ]] || die "SEED is a whole number"
 [[ ${DEVLAT_ENGINE-} =~ ^(kmod|bpf|)$ ]] || die "DEVLAT_ENGINE is kmod or bpf"
 
-cmd=true
 for engine in ${DEVLAT_ENGINE:-kmod bpf}; do
-	cmd+=" && torture $engine $((MINUTES * 60)) ${SEED-}"
+	DEVLAT_ENGINE=$engine TIMEOUT=${TIMEOUT:-$((MINUTES * 60 + 1200))} \
+		"$top/tests/vm/run.sh" "torture $engine $((MINUTES * 60)) ${SEED-}"
 done
-TIMEOUT=${TIMEOUT:-$((MINUTES * 120 + 1200))} exec "$top/tests/vm/run.sh" "$cmd"

@@ -92,6 +92,9 @@ boot() {
 
 	# Quicker, and it hides no read of uninitialised memory.
 	((ICOUNT)) || args+=(init_on_alloc=0)
+	# kmemleak slows the verifier most of all, and cannot see a leak of the BPF
+	# engine's, whose objects the kernel lists.
+	[[ $KERNEL == debug && ${DEVLAT_ENGINE-} == bpf ]] && args+=(kmemleak=off)
 
 	QEMU_MODULE_DIR=$qemu/usr/lib/x86_64-linux-gnu/qemu \
 		exec timeout --foreground -k 5 "$TIMEOUT" \
@@ -122,14 +125,17 @@ fail() {
 	exit 125
 }
 
+# The kernel's log, line for line. A vmalloc() that test_faults made fail dumps
+# its stack, which is no report.
+unprovoked() {
+	sed '/] test_faults: vmalloc error:/,/Call Trace:/s/Call Trace://' kernel.log
+}
+
 # judge QEMU_STATUS
 judge() {
 	local line status
 
-	# A vmalloc() that fault injection made fail dumps its stack.
-	[[ $KERNEL == debug ]] &&
-		sed -i '/vmalloc error:/,/Call Trace:/s/Call Trace:/Stack:/' kernel.log
-	line=$(grep -anE -m1 -f "$vm/splats" kernel.log | cut -d: -f1) &&
+	line=$(grep -anE -m1 -f "$vm/splats" <(unprovoked) | cut -d: -f1) &&
 		fail "the guest's kernel reported a problem" "$line"
 	(($1 == 124)) && fail "the guest ran out of time (TIMEOUT=$TIMEOUT)"
 	(($1)) && fail "QEMU failed with status $1"
