@@ -119,6 +119,7 @@ static void footers_name_the_trouble_and_the_remedy(void)
 	CHECK_HAS(ran.out, "MISSED: 7 samples (no_series), of dma.alloc");
 	CHECK_HAS(ran.out, "--max-series");
 	CHECK_LACKS(ran.out, "max_calls");
+	CHECK_LACKS(ran.out, "new at once");
 	CHECK_HAS(ran.out, "STUCK: 1 call ");
 	CHECK_HAS(ran.out, "in rdma.reg_mr on nic_0, by train[5]");
 
@@ -126,6 +127,7 @@ static void footers_name_the_trouble_and_the_remedy(void)
 	CHECK_EQ(DEVLAT("probes"), 0);
 	CHECK_HAS(squeezed(), "dma.alloc work attached 7 -\n");
 	CHECK_HAS(ran.out, "max_calls");
+	CHECK_HAS(ran.out, "new at once");
 }
 
 /* Returns the sum of the counts. */
