@@ -13,10 +13,10 @@ enum {
 };
 
 static const struct rig rig = {
-	.ops = "dma.map,dma.unmap,dma.*_resource,dma.iova,gpu.job_*,gpu.ioctl,gpu.uvm_fault",
-	.drivers = "gpu_sched", /* for the BTF of its structs */
+	.ops = "dma.map,dma.unmap,dma.*_resource,dma.iova,gpu.job_*,gpu.ioctl,gpu.uvm_fault,rdma.create_cq",
+	.drivers = "gpu_sched ib_core", /* for the BTF of their structs */
 	.fixtures = "devlat_fx_next",
-	.conflicts = "nvidia",
+	.conflicts = "mlx5_ib efa bnxt_re nvidia",
 };
 
 CASE(dma_map_phys_counts_once)
@@ -45,6 +45,16 @@ CASE(iova_steps)
 	EXPECT_TRUE(has("fx0", "dma.iova:sync", 2, 600));
 	EXPECT_TRUE(has("fx0", "dma.iova:unlink", 2, 800));
 	EXPECT_TRUE(has("fx0", "dma.iova:destroy", 2, 1000));
+}
+
+CASE(user_cqs_count_once)
+{
+	fx("user_cqs");
+	fx("plan 0 %d", -ENOSPC);
+	fx("user_cqs");
+	snapshot();
+	EXPECT_TRUE(has("fx0", "rdma.create_cq", 3, 0));
+	EXPECT_TRUE(has("fx0", "rdma.create_cq.error", 3, 0));
 }
 
 CASE(newer_nvidia)
