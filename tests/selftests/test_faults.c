@@ -34,10 +34,13 @@ static const char *lacks(void)
 
 static const struct rig rig = { .drivers = "gpu_sched", .lacks = lacks };
 
-/* Makes the nth allocation from now fail, in the task whose fail-nth is @fd. */
+/*
+ * Makes the nth allocation from now fail, in the task whose fail-nth is @fd.
+ * The task may be gone: the kernel retires a worker that has long been idle.
+ */
 static void arm(int fd, int nth)
 {
-	MUST(dprintf(fd, "%d", nth) > 0);
+	MUST(dprintf(fd, "%d", nth) > 0 || errno == ESRCH);
 }
 
 /* Returns how many allocations short of that the task stopped. */
@@ -45,9 +48,9 @@ static int disarm(int fd)
 {
 	char left[16] = "";
 
-	MUST(pread(fd, left, sizeof(left) - 1, 0) > 0);
-	MUST(write(fd, "0", 1) == 1);
-	return (int)strtol(left, NULL, 10);
+	MUST(pread(fd, left, sizeof(left) - 1, 0) > 0 || errno == ESRCH);
+	MUST(write(fd, "0", 1) == 1 || errno == ESRCH);
+	return *left ? (int)strtol(left, NULL, 10) : INT_MAX;
 }
 
 /* The file stays open: a fault in closing one would break the guest's 9p. */
@@ -106,21 +109,34 @@ BARE_CASE(loading)
 	EXPECT_GE(refused, 4);
 }
 
+/* False too if the task has gone. */
+static bool is_unbound_worker(const char *task)
+{
+	int fd = open(text_of("%s/comm", task), O_RDONLY);
+	char comm[sizeof("kworker/u")] = "";
+	bool named;
+
+	if (fd < 0)
+		return false;
+	named = read(fd, comm, sizeof(comm) - 1) > 0;
+	close(fd);
+	return named && !strcmp(comm, "kworker/u");
+}
+
 /* Opens the fail-nth of every worker that may run the collector. */
 static int open_collectors(int fds[], int room)
 {
 	int count = 0;
 	glob_t found;
 
-	MUST(!glob("/proc/[0-9]*/comm", 0, NULL, &found));
+	MUST(!glob("/proc/[0-9]*", 0, NULL, &found));
 	for (size_t i = 0; i < found.gl_pathc && count < room; i++) {
-		const char *path = found.gl_pathv[i];
+		const char *task = found.gl_pathv[i];
 
-		if (!strncmp(read_file(path), "kworker/u", 9))
-			fds[count++] = open(text_of("%.*s/fail-nth",
-						    (int)strlen(path) - 5,
-						    path),
-					    O_RDWR);
+		if (!is_unbound_worker(task))
+			continue;
+		fds[count] = open(text_of("%s/fail-nth", task), O_RDWR);
+		count += fds[count] >= 0;
 	}
 	return count;
 }

@@ -125,10 +125,12 @@ fail() {
 	exit 125
 }
 
-# The kernel's log, line for line. A vmalloc() that test_faults made fail dumps
-# its stack, which is no report.
+# The kernel's log, line for line. A vmalloc() that test_faults made fail, in
+# itself or in the collector's worker, dumps its stack, which is no report.
 unprovoked() {
-	sed '/] test_faults: vmalloc error:/,/Call Trace:/s/Call Trace://' kernel.log
+	local task='(test_faults|kworker.u[0-9:]+)'
+
+	sed -E "/] $task: vmalloc error:/,/Call Trace:/s/Call Trace://" kernel.log
 }
 
 # judge QEMU_STATUS
