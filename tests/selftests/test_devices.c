@@ -131,6 +131,15 @@ CASE(beyond_the_limit_calls_are_counted)
 		lost += missed_by(ops[i], "no_series");
 	}
 	EXPECT_EQ(24 - LIMIT, lost);
+	if (engine != KMOD)
+		return;
+
+	/* The summary blames the limit only while there is no room. */
+	EXPECT_EQ(1, lines_matching(read_file(DEBUGFS "summary"),
+				    "^All 16 series are in use"));
+	fx("device 1");
+	snapshot();
+	EXPECT_EQ(0, lines_matching(read_file(DEBUGFS "summary"), "in use"));
 }
 
 TEST_HARNESS_MAIN
