@@ -8,7 +8,7 @@
 set -eu
 
 export DEVLAT_OUT=/run/vm/out
-top='' built='' serial='' modules='' cmd='' one_stream=''
+top='' built='' serial='' modules='' cmd='' one_stream='' online=''
 # shellcheck source=/dev/null
 . $DEVLAT_OUT/settings
 
@@ -52,6 +52,12 @@ rdma link add rxe0 type rxe netdev dummy0
 # The disk is probed in the background. run.sh's time limit bounds the wait.
 until [[ -b $DEVLAT_NVME ]]; do
 	bb sleep 0.05
+done
+
+# QEMU before 10.0.4 can use freed memory if a second CPU runs while PCI devices
+# are set up, so the kernel booted with one.
+for ((cpu = 1; cpu < online; cpu++)); do
+	echo 1 >/sys/devices/system/cpu/cpu$cpu/online
 done
 
 ulimit -l unlimited

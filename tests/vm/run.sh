@@ -55,19 +55,21 @@ choose_machine() {
 
 # The guest sees this directory, writable, as $DEVLAT_OUT.
 prepare_run() {
-	local modules one_stream=''
+	local modules one_stream='' online=$CPUS
 
 	modules=$top/build/guest/$KERNEL/lib/modules/$(<"$kernel/release")
 	[[ -d $modules ]] || modules=$kernel/lib/modules/${modules##*/}
 	# Where both streams go to one place, keep their order.
 	[[ /dev/stdout -ef /dev/stderr ]] && one_stream=1
+	[[ ${APPEND-} =~ maxcpus=([0-9]+) ]] && ((BASH_REMATCH[1] < CPUS)) &&
+		online=${BASH_REMATCH[1]}
 
 	mkdir -p "$top/build/vm"
 	run=$(mktemp -d "$top/build/vm/$(date +%m%d-%H%M%S)-XXX")
 	ln -sfn "${run##*/}" "$top/build/vm/last"
 	cd "$run" || exit
 	trap clean_up EXIT
-	declare -p top built serial modules cmd one_stream >settings
+	declare -p top built serial modules cmd one_stream online >settings
 	cp "$vm/guest.sh" .
 	touch kernel.log stdout stderr
 	truncate -s 256M nvme.img
@@ -103,7 +105,7 @@ boot() {
 		"${accel[@]}" ${PLUGIN:+-plugin "$PLUGIN"} \
 		-smp "$CPUS" -m "${MEMORY:-2G}" \
 		-kernel "$kernel/vmlinux" -initrd initramfs \
-		-append "${args[*]} ${APPEND-}" \
+		-append "${args[*]} ${APPEND-} maxcpus=1" \
 		-drive if=none,id=disk,format=raw,cache=unsafe,file=nvme.img \
 		-device nvme,addr=1,drive=disk,serial=devlat \
 		-device virtio-gpu-pci,addr=2 \
